@@ -21,8 +21,8 @@ from genomaly.aberration.frames import analyse_matrix
 from genomaly.aberration.options import Options
 from genomaly.aberration.strata import null_labels
 
-LEVELS = (0.5, 0.05, 0.01, 0.001)
-STUDIES, FEATURES, SAMPLES = 30, 1000, 200
+LEVELS = (0.8, 0.5, 0.05, 0.01, 0.001, 0.0001)
+STUDIES, FEATURES, SAMPLES = 300, 1000, 200
 SHAPE = (FEATURES, SAMPLES)
 NOISE = {
     "Gaussian": lambda rng: rng.normal(size=SHAPE),
@@ -90,6 +90,9 @@ SCENARIOS = {
     "simulated": {noise: unconfounded(noise) for noise in NOISE}
     | {
         "Gaussian, 20 cases": unconfounded("Gaussian", 20),
+        "t(3), 20 cases": unconfounded("t(3)", 20),
+        "U-shaped, 20 cases": unconfounded("U-shaped", 20),
+        "Gaussian, 5 cases": unconfounded("Gaussian", 5),
         "t(3), 180 cases": unconfounded("t(3)", 180),
         "Gaussian, half of the cases missing": unconfounded("Gaussian", missing=0.5),
     },
@@ -110,10 +113,11 @@ def simulated_rows(kind, word):
     for name, study in SCENARIOS[kind].items():
         if word not in name:
             continue
-        studies = [study(np.random.default_rng([seed, *name.encode()])) for seed in range(STUDIES)]
-        row = {"data": name} | rates(analyse_matrix(*each, seed=seed).p.to_numpy() for seed, each in enumerate(studies))
+        rngs = [np.random.default_rng([seed, *name.encode()]) for seed in range(STUDIES + 10)]
+        found = (analyse_matrix(*study(rng), seed=seed).p.to_numpy() for seed, rng in enumerate(rngs[:STUDIES]))
+        row = {"data": name} | rates(found)
         if kind == "confounded":
-            p = np.concatenate([freely_shuffled(values[:200], *rest) for values, *rest in studies[:10]])
+            p = np.concatenate([freely_shuffled(values[:200], *rest) for values, *rest in map(study, rngs[STUDIES:])])
             row["shuffled freely, p ≤ 0.001"] = f"{np.mean(p <= 0.001) / 0.001:.1f}"
         yield row
 
@@ -123,7 +127,7 @@ def real_rows():
         adjustment = fit_adjustment(values, design.covariates, "auto", sample_sizes(values, transform, design.samples))
         adjusted, _ = adjustment.apply(values, design.is_case)
         studies = []
-        for seed in range(2 * STUDIES):
+        for seed in range(STUDIES):
             rng = np.random.default_rng(seed)
             labels, _ = null_labels(rng.permutation(design.is_case), design.covariates, adjustment)
             rows = rng.choice(len(values), 600, replace=False)

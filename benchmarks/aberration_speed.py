@@ -15,7 +15,7 @@ from measure import WORK, job_costs, measure_workflow, print_table
 from threadpoolctl import threadpool_limits
 
 from genomaly.aberration.enrichment import Labels, aberration_test, walks
-from genomaly.aberration.kernels import LANES, count_exceedances
+from genomaly.aberration.kernels import LANES, count_exceedances, observed_target
 from genomaly.aberration.options import Options
 from genomaly.aberration.splitting import lane_multipliers
 from genomaly.io.files import atomic
@@ -49,10 +49,10 @@ def kernel():
     rng = np.random.default_rng(1)
     values, is_case = rng.normal(size=500), np.arange(500) < 250
     [(walk, _)] = walks(values[None], Labels.exchangeable(is_case), Options())
-    multipliers = lane_multipliers(rng, LANES)
+    multipliers, target = lane_multipliers(rng, LANES), observed_target(walk, 1.0, True)
 
     def compiled(count):
-        return count_exceedances(walk, 1.0, np.array([1], np.uint64), multipliers, count, count)[1]
+        return count_exceedances(walk, target, np.array([1], np.uint64), multipliers, count, count)[0]
 
     compiled(LANES)
     rates = {}

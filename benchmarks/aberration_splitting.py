@@ -1,4 +1,4 @@
-"""Multilevel splitting against full enumeration, 1e8 plain permutations and an exact tail.
+"""Multilevel splitting against full enumeration, 1e8 plain permutations and exact tails.
 
 python benchmarks/aberration_splitting.py
 
@@ -12,12 +12,12 @@ from measure import ROOT, print_table
 from scipy import stats
 
 from genomaly.aberration.enrichment import Labels, aberration_test, walks
-from genomaly.aberration.kernels import LANES, count_exceedances
+from genomaly.aberration.kernels import LANES, count_exceedances, observed_target
 from genomaly.aberration.options import Options
 from genomaly.aberration.splitting import lane_multipliers
 
 sys.path.append(str(ROOT / "tests"))
-from aberration.twin import exact_p
+from aberration.twin import exact_p, lattice_p
 
 RUNS, PERMUTATIONS = 20, 100_000_000
 
@@ -56,9 +56,8 @@ def permuted(rng):
                 break
         [(walk, _)] = walks(values[None], labels, Options())
         state = np.array([cases], np.uint64)
-        _, reached, drawn = count_exceedances(
-            walk, 1.0, state, lane_multipliers(rng, LANES), PERMUTATIONS, PERMUTATIONS
-        )
+        target, multipliers = observed_target(walk, 1.0, True), lane_multipliers(rng, LANES)
+        reached, drawn = count_exceedances(walk, target, state, multipliers, PERMUTATIONS, PERMUTATIONS)
         name = f"{name}, {cases} of {len(values)}; 1e8 permutations"
         yield compared(name, reached / drawn, reached**-0.5 / np.log(10), values, labels.is_case, strata=labels.strata)
 
@@ -72,6 +71,14 @@ def exact():
         )
 
 
+def counted_paths(rng):
+    options = {"direction": "high", "weights": "equal", "break_ties": False}
+    for samples, cases, shifted in ((500, 250, 110), (500, 250, 160), (500, 30, 24), (1000, 6, 5)):
+        values, is_case = rng.normal(size=samples) + 3.5 * (np.arange(samples) < shifted), np.arange(samples) < cases
+        tail = lattice_p(samples, cases, aberration_test(values, is_case, exceedances=20, **options).score)
+        yield compared(f"equal weights, {cases} of {samples}; all paths counted", tail, 0, values, is_case, **options)
+
+
 if __name__ == "__main__":
     generator = np.random.default_rng(1)
-    print_table([*enumerated(generator), *permuted(generator), *exact()])
+    print_table([*enumerated(generator), *permuted(generator), *exact(), *counted_paths(generator)])

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 import pytest
-from aberration.twin import all_labellings, exact_p, twin_scores
+from aberration.twin import all_labellings, exact_p, lattice_p, twin_scores
 from scipy import stats
 
-from genomaly.aberration.enrichment import Labels, aberration_test, enrichments, walks
-from genomaly.aberration.kernels import NO_STOP, draw_labels, raise_scores
+from genomaly.aberration.enrichment import Labels, _given_few_exceedances, aberration_test, enrichments, walks
+from genomaly.aberration.kernels import draw_labels, lane_scores, mix_labels, observed_target, reaches, shuffle_samples
 from genomaly.aberration.options import Options
 from genomaly.aberration.splitting import lane_multipliers, split
 from genomaly.errors import InputError
@@ -21,10 +21,12 @@ def variable(seed, n):
     return [rng.normal(size=n), rng.standard_t(2, n), rng.poisson(1.5, n) * 1.0][seed % 3], rng
 
 
+def randomness(rng, lanes):
+    return rng.integers(1 << 63, size=1, dtype=np.uint64), lane_multipliers(rng, lanes)
+
+
 def drawn_labels(walk, rng, lanes):
-    labels = np.empty((len(walk.weights), lanes), np.uint8)
-    draw_labels(walk, rng.integers(1 << 63, size=1, dtype=np.uint64), lane_multipliers(rng, lanes), labels)
-    return labels
+    return draw_labels(walk, *randomness(rng, lanes))
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -35,9 +37,8 @@ def test_scores_in_and_out_of_lanes_are_the_twins(seed):
     assert result.score == pytest.approx(twin_scores(x, y, strata, **options)[0], abs=1e-10)
     assert result.is_aberrant(x)[y].mean() == result.r
     [(walk, order)] = walks(x[None], Labels(y, strata), Options(**options))
-    labels, scores = drawn_labels(walk, rng, 64), np.full(64, NO_STOP, np.float32)
-    for end in (0, 1):
-        raise_scores(walk, end, labels, scores)
+    labels = drawn_labels(walk, rng, 64)
+    scores = np.maximum(lane_scores(walk, 0, labels), lane_scores(walk, 1, labels))
     np.testing.assert_allclose(scores, twin_scores(x[order], labels.T, strata[order], **options), atol=1e-5)
 
 
@@ -50,6 +51,67 @@ def test_every_labelling_within_strata_is_drawn_equally_often():
     assert 0.001 < stats.chisquare(counts).pvalue < 0.999
 
 
+def test_shuffled_samples_give_every_labelling_equally_often_whatever_came_before():
+    y, strata, rng = np.arange(7) < 4, np.arange(7) % 2, np.random.default_rng(2)
+    [(walk, _)] = walks(np.arange(7.0)[None], Labels(y, strata), Options())
+    labels, (state, _), drawn = drawn_labels(walk, rng, 64), randomness(rng, 64), []
+    for _ in range(20_000):
+        shuffle_samples(walk, state, labels)
+        drawn.append(labels[:, 5].copy())
+    distinct, codes = np.unique(drawn, axis=0, return_inverse=True)
+    assert np.array_equal(distinct, np.unique(all_labellings(y, strata), axis=0))
+    pairs = np.bincount(codes[::2] * len(distinct) + codes[1::2], minlength=len(distinct) ** 2)
+    assert 0.001 < stats.chisquare(pairs).pvalue < 0.999
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_mixing_leads_from_one_labelling_to_all_above_the_level_equally_often(seed):
+    (x, rng), end, options = variable(seed, 14), seed % 2, OPTIONS[seed % 5] | {"direction": "both"}
+    y, strata = np.arange(14) < 6, np.arange(14) % (1 + seed // 5)
+    [(walk, order)] = walks(x[None], Labels(y, strata), Options(**options))
+    everyone = all_labellings(y, strata)[:, order]
+    exact = twin_scores(x[order], everyone, strata[order], **options | {"direction": ("low", "high")[end]})
+    level = np.sort(exact)[-150] - 1e-4
+    labels = np.repeat(everyone[exact.argmax(), :, None].astype(np.uint8), 64, axis=1)
+    scores, source, drawn = lane_scores(walk, end, labels), randomness(rng, 64), []
+    for _ in range(150):
+        mix_labels(walk, end, labels, scores, level, 60, *source)
+        drawn.append(labels.T.copy())
+    distinct, counts = np.unique(np.concatenate(drawn), axis=0, return_counts=True)
+    assert np.array_equal(distinct, np.unique(everyone[exact > level], axis=0))
+    assert stats.chisquare(counts).pvalue > 0.001
+    assert np.array_equal(scores, lane_scores(walk, end, labels))
+
+
+def p_of_every_labelling(x, cases, break_ties):
+    everyone = all_labellings(np.arange(len(x)) < cases)
+    [(walk, order)] = walks(x[None], Labels.exchangeable(everyone[0]), Options())
+    labels = np.ascontiguousarray(everyone[:, order].T, np.uint8)
+    scores, p = [lane_scores(walk, end, labels) for end in (0, 1)], []
+    for lane in range(len(everyone)):
+        target = observed_target(walk._replace(labels=labels[:, [lane]].copy()), 1.0, break_ties)
+        p.append(np.mean(reaches(walk, 0, labels, scores[0], target) | reaches(walk, 1, labels, scores[1], target)))
+    return everyone, np.array(p)
+
+
+@pytest.mark.parametrize("cases", [3, 21])
+@pytest.mark.parametrize("shape", [stats.norm(), stats.t(3), stats.beta(0.5, 0.5)], ids=["normal", "t", "U"])
+def test_over_all_labellings_of_unbalanced_groups_p_is_exactly_uniform(shape, cases):
+    x = shape.rvs(24, random_state=cases)
+    everyone, p = p_of_every_labelling(x, cases, True)
+    uniform = np.arange(1, len(p) + 1) / len(p)
+    np.testing.assert_array_equal(np.sort(p), uniform)
+    assert (np.sort(p_of_every_labelling(x, cases, False)[1]) - uniform).max() > 0.02
+    assert p[::100] == pytest.approx([exact_p(x, y) for y in everyone[::100]], abs=1e-12)
+
+
+def test_over_all_labellings_of_tied_values_p_is_never_too_small():
+    x = np.random.default_rng(1).poisson(1.5, 24) * 1.0
+    everyone, p = p_of_every_labelling(x, 3, True)
+    assert (np.sort(p) >= np.arange(1, len(p) + 1) / len(p)).all()
+    assert p[::100] == pytest.approx([exact_p(x, y) for y in everyone[::100]], abs=1e-12)
+
+
 def test_splitting_agrees_with_full_enumeration():
     deviations = []
     for seed in range(15):
@@ -59,7 +121,7 @@ def test_splitting_agrees_with_full_enumeration():
         y = labellings[np.argsort(-twin_scores(x, labellings, strata, **options))[seed % 4]]
         result = aberration_test(x, y, strata=strata, exceedances=20, **options)
         [(walk, _)] = walks(x[None], Labels(y, strata), Options(**options))
-        p, error = split(walk, int(result.direction == "high"), result.score - 1e-5, 512, 1e-50, rng)
+        p, error = split(walk, int(result.direction == "high"), observed_target(walk, 1.0, True), 512, 1e-50, rng)
         deviations.append(np.log10(p / exact_p(x, y, strata, **options)) / error)
     assert np.abs(deviations).max() < 3
     assert 0.4 < np.std(deviations) < 1.6
@@ -74,6 +136,26 @@ def test_a_binary_variable_reaches_fishers_exact_tail_past_1e_20():
     assert exact < 1e-20
     assert result.p_method == "splitting"
     assert abs(np.log10(result.p / exact)) < 3 * result.log10_p_se < 1
+
+
+@pytest.mark.parametrize(("samples", "cases", "shifted"), [(300, 150, 90), (300, 20, 17), (400, 5, 4)])
+def test_splitting_agrees_with_a_count_of_paths_also_with_few_cases(samples, cases, shifted):
+    x = np.random.default_rng(cases).normal(size=samples) + 4 * (np.arange(samples) < shifted)
+    options = {"direction": "high", "weights": "equal", "break_ties": False, "exceedances": 100}
+    runs = [aberration_test(x, np.arange(samples) < cases, seed=seed, **options) for seed in range(8)]
+    exact = lattice_p(samples, cases, runs[0].score)
+    assert exact < 1e-5
+    assert 0.3 < np.sqrt(np.mean([(np.log10(run.p / exact) / run.log10_p_se) ** 2 for run in runs])) < 1.8
+
+
+def test_p_is_uniform_where_permutations_hand_over_to_splitting():
+    rng, drawn, error = np.random.default_rng(1), 50_000, 0.08
+    true = rng.uniform(0, 2e-3, 400_000)
+    spread = error * np.log(10)
+    reached, estimates = rng.poisson(true * drawn), true * rng.lognormal(spread**2 / 2, spread, len(true))
+    p = np.array([_given_few_exceedances(each, error, 20, drawn) for each in estimates[reached < 20]])
+    assert stats.kstest(p, stats.uniform(0, 20 / drawn).cdf).statistic < 0.01
+    assert _given_few_exceedances(1e-30, 0.3, 20, drawn) == pytest.approx(1e-30, rel=1e-9, abs=0)
 
 
 def test_a_p_below_the_smallest_is_a_bound_and_never_zero():
@@ -96,13 +178,14 @@ def test_the_order_of_tied_samples_changes_no_score():
     assert aberration_test(x, y)[:8] == pytest.approx(aberration_test(x[order], y[order])[:8])
 
 
-def test_early_stopping_holds_its_level():
+@pytest.mark.parametrize("cases", [60, 8])
+def test_early_stopping_holds_its_level(cases):
     rng = np.random.default_rng(3)
-    labels = Labels.exchangeable(np.arange(120) < 60)
+    labels = Labels.exchangeable(np.arange(120) < cases)
     p = np.array([each.p for each in enrichments(rng.standard_t(3, (8000, 120)), labels, Options(), range(8000))])
-    for level in (0.3, 0.1, 0.05, 0.01):
+    for level in (0.8, 0.3, 0.1, 0.05, 0.01):
         fewest, most = stats.binom.ppf([0.001, 0.999], len(p), level)
-        assert 0.9 * fewest <= (p <= level).sum() <= most  # the null's atoms make p a little too large
+        assert fewest <= (p <= level).sum() <= most
 
 
 @pytest.mark.parametrize(

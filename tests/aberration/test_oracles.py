@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from aberration.twin import twin_p
 from support import ORACLES
 
 from genomaly.aberration.enrichment import Labels, aberration_test, walks
 from genomaly.aberration.frames import analyse_matrix
-from genomaly.aberration.kernels import running_scores
 from genomaly.aberration.options import Options
+from genomaly.aberration.walk import running_scores
 
 INPUTS = dict(iter(pd.read_csv(ORACLES / "aberration/inputs.tsv.gz", sep="\t").groupby("variable")))
 EXPECTED = pd.read_csv(ORACLES / "aberration/expected.tsv", sep="\t")
@@ -26,7 +27,7 @@ SETTINGS = {
 @pytest.mark.parametrize("row", list(EXPECTED.itertuples()), ids=lambda row: f"{row.variable}-{row.setting}")
 def test_aziztest(row):
     x, y = INPUTS[row.variable].x.to_numpy(), INPUTS[row.variable].y.to_numpy()
-    result = aberration_test(x, y, **SETTINGS[row.setting], exceedances=2000 if row.n_perm else 20)
+    result = aberration_test(x, y, **SETTINGS[row.setting], exceedances=20)
     assert result.score == pytest.approx(row.es, abs=1e-8)
     if row.setting in ("default", "flatten0", "mad", "rank"):
         assert result.direction == ("low", "high")[row.direction - 1]
@@ -34,10 +35,26 @@ def test_aziztest(row):
         assert result.r == pytest.approx(row.oddcas, abs=1e-8)
         assert (result.aberrant_cases, result.aberrant_controls) == (row.ncas, row.index - row.ncas)
         assert result.is_aberrant(x).sum() == row.index
-    if row.n_perm:
-        p = row.n_ge_tol / row.n_perm
-        error = np.hypot(np.sqrt((1 - p) / row.n_ge_tol), result.log10_p_se * np.log(10))
-        assert abs(np.log(result.p / p)) < 3 * error
+
+
+def distance(result, reached, drawn):
+    """From a count of permutations, in combined standard errors."""
+    p = reached / drawn
+    return np.log(result.p / p) / np.hypot(np.sqrt((1 - p) / reached), result.log10_p_se * np.log(10))
+
+
+@pytest.mark.parametrize(
+    "row", list(EXPECTED.query("n_perm > 0").itertuples()), ids=lambda row: f"{row.variable}-{row.setting}"
+)
+def test_aziztests_p_values(row):
+    x, y, options = INPUTS[row.variable].x.to_numpy(), INPUTS[row.variable].y.to_numpy(), SETTINGS[row.setting]
+    counted, broken = (aberration_test(x, y, **options, break_ties=each, exceedances=5000) for each in (False, True))
+    assert abs(distance(counted, row.n_ge_tol, row.n_perm)) < 3
+    # By default only some of the permutations that tie count against the variable.
+    assert distance(broken, row.n_ge_tol, row.n_perm) < 3
+    assert distance(broken, row.n_ge_tol - row.n_tied, row.n_perm) > -3
+    shuffled = np.random.default_rng(1).permuted(np.tile(y, (10_000, 1)), axis=1)
+    assert abs(distance(broken, 10_000 * twin_p(x, y, shuffled, **options), 10_000)) < 3
 
 
 def test_running_scores():

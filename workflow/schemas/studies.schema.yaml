@@ -91,6 +91,10 @@ additionalProperties:
       type: boolean
       default: false
       description: Subtract the opposite end's enrichment, so that a wider spread alone is no hit (aziztest's `novariance`).
+    break_ties:
+      type: boolean
+      default: true
+      description: Rank labellings of equal score by the difference in means, which makes p uniform. False counts them all against the feature, as aziztest does.
     exceedances:
       type: integer
       minimum: 20

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr
 
-from genomaly.aberration.kernels import LANES, NO_STOP, Walk, count_exceedances, make_walk, running_scores
+from genomaly.aberration.kernels import LANES, count_exceedances, observed_target
 from genomaly.aberration.options import ENDS, FEWEST_IN_GROUP, Options
 from genomaly.aberration.splitting import lane_multipliers, split
+from genomaly.aberration.walk import NO_STOP, Walk, make_walk, running_scores
 from genomaly.arrays import Array, Bools, Floats, Ints
 from genomaly.errors import InputError
 
@@ -94,14 +96,26 @@ def walks(values: Floats, labels: Labels, options: Options) -> Iterator[tuple[Wa
             yield make_walk(z[row], weights[row], order, case_flags, strata, tested, options.discount_variance), order
 
 
+def _given_few_exceedances(p: float, log10_error: float, too_few: int, drawn: int) -> float:
+    """The null chance that the permutations hand a feature over to splitting, and that this then finds at most p.
+
+    Taken as it is, p would need luck twice near the hand-over, and be up to a fifth too rare there. The chance is the
+    mean of the smaller of two noisy bounds, here log-normal; far below the hand-over it is p.
+    """
+    hand_over, spread = too_few / (drawn + 1), math.sqrt((log10_error * math.log(10)) ** 2 + 1 / too_few)
+    distance = math.log(hand_over / p) / spread
+    return float(p * ndtr(distance - spread / 2) + hand_over * ndtr(-distance - spread / 2))
+
+
 def _p_value(walk: Walk, end: int, inflation: float, options: Options, seed: int) -> tuple[float, float, str]:
     enough, state = options.exceedances, np.array([seed], np.uint64)
-    threshold, reached, drawn = count_exceedances(
-        walk, inflation, state, _MULTIPLIERS, enough, options.most_permutations
-    )
-    if reached < enough // 5:
-        p, error = split(walk, end, threshold, options.particles, options.smallest_p, np.random.default_rng(seed))
-        return p, error, "bound" if math.isnan(error) else "splitting"
+    target = observed_target(walk, inflation, options.break_ties)
+    reached, drawn = count_exceedances(walk, target, state, _MULTIPLIERS, enough, options.most_permutations)
+    if reached < (too_few := enough // 5):
+        p, error = split(walk, end, target, options.particles, options.smallest_p, np.random.default_rng(seed))
+        if math.isnan(error):
+            return p, error, "bound"
+        return _given_few_exceedances(p, error, too_few, drawn), error, "splitting"
     stopped_early = reached == enough and drawn > LANES
     p = reached / drawn if stopped_early else (reached + 1) / (drawn + 1)  # Besag and Clifford
     return p, math.sqrt((1 - p) / reached) / math.log(10), "permutation"

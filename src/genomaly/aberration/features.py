@@ -7,9 +7,9 @@ import numpy as np
 
 from genomaly.aberration.adjustment import Adjustment
 from genomaly.aberration.enrichment import Enrichment, Labels, enrichments, standardised
-from genomaly.aberration.kernels import TIE
 from genomaly.aberration.options import Options
 from genomaly.aberration.regression import group_effects
+from genomaly.aberration.walk import TIE
 from genomaly.arrays import Array, Floats
 from genomaly.errors import InputError
 from genomaly.stats.moderated_t import moderated_t

@@ -1,4 +1,4 @@
-"""Compiled kernels of the test. Many labellings of one feature run side by side, in lanes along the last axis.
+"""Compiled kernels of the null. Many labellings of one feature run side by side, in lanes along the last axis.
 
 They share a file because numba's cache does not notice a change to a kernel in another file.
 """
@@ -8,96 +8,30 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from genomaly.aberration.walk import NO_STOP, Walk
 from genomaly.arrays import Array
 
 LANES = 256
-NO_STOP = -1e30  # the running score inside a run of ties, or at an end that is not tested
-TIE = 1e-9  # values this close, in standard deviations, differ only by the rounding of a regression
 
+_EQUAL_SHIFTS = 1e-7  # what the rounding of tied values can leave between equivalent labellings
 _VECTOR_MATH = {"contract", "nnan", "nsz"}  # no reordering: a labelling has the same score in every lane
 
 
-class Walk(NamedTuple):
-    """A feature's samples from low to high. At step k from an end, the score is the cases' weight * gain + offset."""
+class Target(NamedTuple):
+    """What a labelling must reach. The null has atoms: all labellings that start with the same run of cases and peak
+    there share one score. Among those, the one whose cases lie further towards that end on average is ahead."""
 
-    weights: Array
-    labels: Array  # as observed, in a single lane
-    strata: Array
-    sizes: Array  # of each stratum
-    cases: Array
-    gain: Array  # end by step
-    offset: Array
-    tested: Array  # for each end
-    discount: bool
-
-
-@njit(cache=True, nogil=True)
-def make_walk(
-    z: Array, weights: Array, order: Array, labels: Array, strata: Array, tested: Array, discount: bool
-) -> Walk:
-    """`order` lists the samples that have a value, from low to high."""
-    n, stratum_count = len(order), 0
-    for stratum in strata:
-        stratum_count = max(stratum_count, stratum + 1)
-    steps = min(round(0.75 * n), n - 1)
-    walk = Walk(
-        np.empty(n),
-        np.empty((n, 1), np.uint8),
-        np.empty(n, np.int64),
-        np.zeros(stratum_count),
-        np.zeros(stratum_count),
-        np.empty((2, steps)),
-        np.empty((2, steps)),
-        tested,
-        discount,
-    )
-    cases = 0.0
-    for place, sample in enumerate(order):
-        walk.weights[place], walk.labels[place, 0], walk.strata[place] = weights[sample], labels[sample], strata[sample]
-        walk.sizes[strata[sample]] += 1
-        walk.cases[strata[sample]] += labels[sample]
-        cases += labels[sample]
-    label_variance = cases * (n - cases) / (n * n * (n - 1.0))
-    for end in range(2):
-        total = squares = expected = 0.0
-        for step in range(steps):
-            place, beyond = (n - 1 - step, n - 2 - step) if end else (step, step + 1)
-            weight, stratum = walk.weights[place], walk.strata[place]
-            total += weight
-            squares += weight * weight
-            expected += weight * walk.cases[stratum] / walk.sizes[stratum]
-            variance = label_variance * (n * squares - total * total)
-            is_stop = abs(z[order[place]] - z[order[beyond]]) > TIE and variance > 0
-            walk.gain[end, step] = 1 / np.sqrt(variance) if is_stop else 0.0
-            walk.offset[end, step] = -expected * walk.gain[end, step] if is_stop else NO_STOP
-    return walk
-
-
-@njit(cache=True, nogil=True)
-def running_scores(walk: Walk) -> Array:
-    """The observed labels' score at each step from each end, in double precision."""
-    n, steps = len(walk.weights), walk.gain.shape[1]
-    curves = np.empty((2, steps))
-    low_sum = high_sum = low_held = high_held = 0.0
-    for step in range(steps):
-        low_sum += walk.weights[step] * walk.labels[step, 0]
-        high_sum += walk.weights[n - 1 - step] * walk.labels[n - 1 - step, 0]
-        low = low_sum * walk.gain[0, step] + walk.offset[0, step]
-        high = high_sum * walk.gain[1, step] + walk.offset[1, step]
-        if walk.discount:
-            low_held = max(low, 0.0) if walk.gain[0, step] else low_held
-            high_held = max(high, 0.0) if walk.gain[1, step] else high_held
-        curves[0, step] = low - high_held if walk.tested[0] else NO_STOP
-        curves[1, step] = high - low_held if walk.tested[1] else NO_STOP
-    return curves
+    score: float
+    shift: float  # minus infinity lets every tie reach the target
 
 
 @njit(cache=True, nogil=True, fastmath=_VECTOR_MATH)
-def raise_scores(walk: Walk, end: int, labels: Array, best: Array) -> None:
-    """Raise each lane's `best` to its score from one end."""
-    if not walk.tested[end]:
-        return
+def lane_scores(walk: Walk, end: int, labels: Array) -> Array:
+    """Each lane's score from one end."""
     (n, lanes), steps = labels.shape, walk.gain.shape[1]
+    best = np.full(lanes, NO_STOP, np.float32)
+    if not walk.tested[end]:
+        return best
     first, stride = (n - 1, -1) if end else (0, 1)
     weights, gain, offset = walk.weights, walk.gain[end], walk.offset[end]
     sums = np.zeros(lanes, np.float32)
@@ -114,7 +48,7 @@ def raise_scores(walk: Walk, end: int, labels: Array, best: Array) -> None:
             for lane in range(lanes):
                 sums[lane] += w * np.float32(row[lane])
                 best[lane] = max(max(best[lane], sums[lane] * g + o - held[lane]), np.float32(NO_STOP))
-        return
+        return best
     # Two steps at a time halve the stores, which bound the speed. An odd last step is repeated without weight.
     for step in range(0, steps, 2):
         following = min(step + 1, steps - 1)
@@ -127,6 +61,49 @@ def raise_scores(walk: Walk, end: int, labels: Array, best: Array) -> None:
             sums[lane] = there = here + next_w * np.float32(next_row[lane])
             # With `best` outermost, LLVM emits a masked store, which is ten times slower on AMD processors.
             best[lane] = max(max(best[lane], here * g + o), there * next_g + next_o)
+    return best
+
+
+@njit(cache=True, nogil=True)
+def _shifts(walk: Walk, end: int, labels: Array) -> Array:
+    """How far towards one end each lane's cases lie: the sum of their z-scores."""
+    shifts = np.zeros(labels.shape[1])
+    for place, z in enumerate(walk.z):
+        row, towards = labels[place], z if end else -z
+        for lane in range(len(shifts)):
+            shifts[lane] += towards * row[lane]
+    return shifts
+
+
+@njit(cache=True, nogil=True)
+def rounding(score: float) -> float:
+    """Scores this close in single precision are one atom, reached by another route."""
+    return 1e-5 * max(1.0, abs(score))
+
+
+@njit(cache=True, nogil=True)
+def observed_target(walk: Walk, inflation: float, break_ties: bool) -> Target:
+    """The observed labels' score as the lanes round it, lowered where shuffled labels have less spread."""
+    scores = (float(lane_scores(walk, 0, walk.labels)[0]), float(lane_scores(walk, 1, walk.labels)[0]))
+    score, shift = max(scores), -np.inf
+    for end in range(2):
+        if break_ties and scores[end] >= score - rounding(score):
+            shift = max(shift, _shifts(walk, end, walk.labels)[0] - _EQUAL_SHIFTS)
+    return Target(min(score, score / inflation), shift)
+
+
+@njit(cache=True, nogil=True)
+def reaches(walk: Walk, end: int, labels: Array, scores: Array, target: Target) -> Array:
+    """Which lanes reach the target from one end, given their scores from it."""
+    lowest, highest = target.score - rounding(target.score), target.score + rounding(target.score)
+    reached, tied = np.empty(len(scores), np.bool_), 0
+    for lane, score in enumerate(scores):
+        reached[lane] = score >= lowest
+        tied += lowest <= score <= highest
+    if tied and target.shift > -np.inf:
+        for lane, shift in enumerate(_shifts(walk, end, labels)):
+            reached[lane] &= scores[lane] > highest or shift >= target.shift
+    return reached
 
 
 @njit(cache=True, nogil=True)
@@ -139,14 +116,14 @@ def _next(state: Array) -> np.uint32:
 
 
 @njit(cache=True, nogil=True, fastmath=_VECTOR_MATH)
-def draw_labels(walk: Walk, state: Array, multipliers: Array, labels: Array) -> None:
+def draw_labels(walk: Walk, state: Array, multipliers: Array) -> Array:
     """Shuffle the labels within strata, anew in each lane.
 
     A sample is a case with chance (cases left) / (samples left). One random number serves all lanes: times a lane's
     odd multiplier it is again exactly uniform, and as good as independent of any other lane's.
     """
     lanes = len(multipliers)
-    samples_left = walk.sizes.copy()
+    labels, samples_left = np.empty((len(walk.strata), lanes), np.uint8), walk.sizes.copy()
     cases_left = np.empty((len(samples_left), lanes), np.float32)
     for stratum in range(len(samples_left)):
         for lane in range(lanes):
@@ -159,94 +136,142 @@ def draw_labels(walk: Walk, state: Array, multipliers: Array, labels: Array) -> 
             left[lane] -= np.float32(is_case)
             row[lane] = is_case
         samples_left[stratum] -= 1
+    return labels
 
 
 @njit(cache=True, nogil=True)
-def _threshold(walk: Walk, inflation: float) -> float:
-    """What a labelling must reach: the observed score as the lanes round it, less a margin for the null's atoms."""
-    observed = np.full(1, NO_STOP, np.float32)
-    for end in range(2):
-        raise_scores(walk, end, walk.labels, observed)
-    score = min(observed[0], observed[0] / inflation)
-    return score - 1e-5 * max(1.0, abs(score))
+def _below(state: Array, limit: int) -> int:
+    return int(_next(state) / (1 << 32) * limit)
+
+
+@njit(cache=True, nogil=True)
+def shuffle_samples(walk: Walk, state: Array, labels: Array) -> None:
+    """Shuffle within strata, alike in all lanes.
+
+    Lanes that were independent stay so, and each is independent of any earlier one, at a tenth of the cost of a draw.
+    """
+    words = labels.view(np.uint64)
+    for index, place in enumerate(walk.members):
+        start = walk.starts[walk.strata[place]]
+        other = walk.members[start + _below(state, index - start + 1)]
+        if other != place:
+            one, another = words[place], words[other]
+            for word in range(len(one)):
+                one[word], another[word] = another[word], one[word]
 
 
 @njit(cache=True, nogil=True)
 def count_exceedances(
-    walk: Walk, inflation: float, state: Array, multipliers: Array, enough: int, most: int
-) -> tuple[float, int, int]:
-    """The threshold, how many permutations reached it, and how many were drawn. The first batch counts whole."""
-    threshold = _threshold(walk, inflation)
-    lanes = len(multipliers)
-    labels, best = np.empty((len(walk.weights), lanes), np.uint8), np.empty(lanes, np.float32)
+    walk: Walk, target: Target, state: Array, multipliers: Array, enough: int, most: int
+) -> tuple[int, int]:
+    """How many permutations reached the target, and how many were drawn. The first batch counts whole."""
+    lanes, labels = len(multipliers), draw_labels(walk, state, multipliers)
     reached = drawn = 0
     while reached < enough and drawn < most:
-        draw_labels(walk, state, multipliers, labels)
+        if drawn:
+            shuffle_samples(walk, state, labels)
+        low = reaches(walk, 0, labels, lane_scores(walk, 0, labels), target)
+        high = reaches(walk, 1, labels, lane_scores(walk, 1, labels), target)
         for lane in range(lanes):
-            best[lane] = NO_STOP
-        for end in range(2):
-            raise_scores(walk, end, labels, best)
-        for score in best:
-            reached += int(score >= threshold)
+            reached += int(low[lane] | high[lane])
             drawn += 1
             if reached == enough and drawn > lanes:
                 break
-    return threshold, reached, drawn
+    return reached, drawn
 
 
-@njit(cache=True, nogil=True)
-def swap_labels(
-    walk: Walk,
-    end: int,
-    labels: Array,
-    scores: Array,
-    floors: Array,
-    by_stratum: Array,
-    swap_counts: Array,
-    state: Array,
-    multipliers: Array,
-) -> None:
-    """Metropolis steps that keep each lane's score at or above its floor; `swap_counts` has each step's size.
-
-    A step takes disjoint pairs of samples, each within a stratum, and swaps each pair in a random half of the lanes.
-    """
+@njit(cache=True, nogil=True, fastmath=_VECTOR_MATH)
+def _crossings(
+    walk: Walk, end: int, labels: Array, level: float, state: Array, multipliers: Array
+) -> tuple[Array, Array, Array]:
+    """At how many steps each lane's running score passes the level; one of them at random; and the weight to spare."""
     n, lanes = labels.shape
-    starts = np.zeros(len(walk.sizes))
-    for stratum in range(1, len(starts)):
-        starts[stratum] = starts[stratum - 1] + walk.sizes[stratum - 1]
-    last_used = np.zeros(n)
-    pairs, flips = np.empty((n, 2), np.int64), np.empty((n, lanes), np.uint8)
-    proposed, rejected = np.empty(lanes, np.float32), np.empty(lanes, np.uint8)
-    for step, swap_count in enumerate(swap_counts):
-        made = 0
-        for _ in range(swap_count):
-            i = int(_next(state) / (1 << 32) * n)
-            j = by_stratum[int(starts[walk.strata[i]] + _next(state) / (1 << 32) * walk.sizes[walk.strata[i]])]
-            if i == j or last_used[i] > step or last_used[j] > step:
-                continue
-            last_used[i] = last_used[j] = step + 1
-            pairs[made, 0], pairs[made, 1] = i, j
-            one, other, flip, random = labels[i], labels[j], flips[made], _next(state)
+    sums, counts = np.zeros(lanes, np.float32), np.zeros(lanes, np.float32)
+    anchors, spare = np.zeros(lanes, np.float32), np.zeros(lanes, np.float32)
+    for step in range(walk.gain.shape[1]):
+        place = n - 1 - step if end else step
+        row, w = labels[place], np.float32(walk.weights[place])
+        if not walk.gain[end, step]:
             for lane in range(lanes):
-                flip[lane] = (one[lane] ^ other[lane]) & (np.uint32(random * multipliers[lane]) >> 31)
-            _flip(one, other, flip)
-            made += 1
+                sums[lane] += w * np.float32(row[lane])
+            continue
+        needed = np.float32((level - walk.offset[end, step]) / walk.gain[end, step])
+        random, here = _next(state), np.float32(step)
         for lane in range(lanes):
-            proposed[lane] = NO_STOP
-        raise_scores(walk, end, labels, proposed)
-        for lane in range(lanes):
-            rejected[lane] = proposed[lane] < floors[lane]
-            scores[lane] = scores[lane] if rejected[lane] else proposed[lane]
-        for pair in range(made):
-            flip = flips[pair]
-            for lane in range(lanes):
-                flip[lane] &= rejected[lane]
-            _flip(labels[pairs[pair, 0]], labels[pairs[pair, 1]], flip)
+            sums[lane] = total = sums[lane] + w * np.float32(row[lane])
+            over = total - needed
+            counts[lane] = count = counts[lane] + np.float32(over >= 0)
+            draw = np.float32(np.int32(np.uint32(random * multipliers[lane]) >> 8))
+            taken = np.float32((over >= 0) & (draw * count < np.float32(1 << 24)))
+            anchors[lane] += taken * (here - anchors[lane])
+            spare[lane] += taken * (over - spare[lane])
+    return counts, anchors, spare
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _flip(one: Array, other: Array, flip: Array) -> None:
-    for lane in range(len(flip)):
-        one[lane] ^= flip[lane]
-    for lane in range(len(flip)):
-        other[lane] ^= flip[lane]
+def _pair(walk: Walk, end: int, turn: int, state: Array) -> tuple[int, int]:
+    """Each sample in turn, with any other of its stratum. Then pairs near the end, where a few cases make the score."""
+    n = len(walk.strata)
+    stratum = walk.strata[turn if turn < n else _below(state, n)]
+    start, size = walk.starts[stratum], walk.sizes[stratum]
+    if turn < n:
+        return turn, walk.members[start + _below(state, size)]
+    depth = int((size + 1) ** (_next(state) / (1 << 32))) - 1
+    other_depth = _below(state, min(2 * depth + 4, size))
+    if end:
+        return walk.members[start + depth], walk.members[start + other_depth]
+    return walk.members[start + size - 1 - depth], walk.members[start + size - 1 - other_depth]
+
+
+@njit(cache=True, nogil=True, fastmath=_VECTOR_MATH)
+def _swap_pairs(
+    walk: Walk, end: int, labels: Array, anchors: Array, spare: Array, state: Array, multipliers: Array
+) -> None:
+    """Swap each sample's label with a random other's, in half of the lanes, unless the sum up to a lane's anchor would
+    fall short. The sweep runs either way, which makes it reversible."""
+    n, lanes = labels.shape
+    flip = np.empty(lanes, np.uint8)
+    turns, backwards = n + n // 4, _below(state, 2)
+    for turn in range(turns):
+        i, j = _pair(walk, end, turns - 1 - turn if backwards else turn, state)
+        one, other, random = labels[i], labels[j], _next(state)
+        step, other_step = np.float32(n - 1 - i if end else i), np.float32(n - 1 - j if end else j)
+        w, other_w, zero = np.float32(walk.weights[i]), np.float32(walk.weights[j]), np.float32(0)
+        for lane in range(lanes):
+            worth = (w if step <= anchors[lane] else zero) - (other_w if other_step <= anchors[lane] else zero)
+            loss = worth * (np.float32(one[lane]) - np.float32(other[lane]))
+            swapped = (loss <= spare[lane]) & (np.int32(random * multipliers[lane]) < 0)
+            spare[lane] -= np.float32(swapped) * loss
+            flip[lane] = swapped
+        for lane in range(lanes):
+            flip[lane] &= one[lane] ^ other[lane]
+        for lane in range(lanes):
+            one[lane] ^= flip[lane]
+        for lane in range(lanes):
+            other[lane] ^= flip[lane]
+
+
+@njit(cache=True, nogil=True)
+def mix_labels(
+    walk: Walk, end: int, labels: Array, scores: Array, level: float, rounds: int, state: Array, multipliers: Array
+) -> None:
+    """Metropolis-Hastings rounds that keep each lane's score above the level.
+
+    A round anchors a lane at one of the steps where it passes the level. To stay above it there is a condition on one
+    sum, so a swap is judged at once and a round can renew the whole labelling. Labellings with many such steps are
+    proposed more often, and accepted less often to match.
+    """
+    n, lanes = labels.shape
+    kept = np.empty(lanes, np.uint8)
+    for _ in range(rounds):
+        counts, anchors, spare = _crossings(walk, end, labels, level, state, multipliers)
+        proposal = labels.copy()
+        _swap_pairs(walk, end, proposal, anchors, spare, state, multipliers)
+        new_counts = _crossings(walk, end, proposal, level, state, multipliers)[0]
+        for lane, score in enumerate(lane_scores(walk, end, proposal)):
+            kept[lane] = score > level and _next(state) / (1 << 32) * new_counts[lane] < counts[lane]
+            scores[lane] = score if kept[lane] else scores[lane]
+        for place in range(n):
+            row, new_row = labels[place], proposal[place]
+            for lane in range(lanes):
+                row[lane] ^= (row[lane] ^ new_row[lane]) & kept[lane]

@@ -15,6 +15,7 @@ class Options:
     weights: str = "sd"
     weight_floor: float = 0.5
     discount_variance: bool = False  # aziztest's `novariance`
+    break_ties: bool = True  # between equal scores; aziztest counts them all against the feature
     exceedances: int = 100  # the effort: p has a relative standard error of about 1 / sqrt(exceedances)
     smallest_p: float = 1e-50
 

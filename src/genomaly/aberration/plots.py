@@ -11,8 +11,8 @@ from scipy import special
 
 from genomaly.aberration.enrichment import Labels, walks
 from genomaly.aberration.hits import HETEROGENEOUS_R
-from genomaly.aberration.kernels import NO_STOP, running_scores
 from genomaly.aberration.options import ENDS, Options
+from genomaly.aberration.walk import NO_STOP, running_scores
 from genomaly.arrays import Floats
 from genomaly.figures import BLUE, GREY, MINUS_LOG_P, ORANGE, VERMILION, new_figure
 
