@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from genomaly.aberration.walk import NO_STOP, Walk
 from genomaly.arrays import Array
@@ -64,7 +65,7 @@ def lane_scores(walk: Walk, end: int, labels: Array) -> Array:
     return best
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _shifts(walk: Walk, end: int, labels: Array) -> Array:
     """How far towards one end each lane's cases lie: the sum of their z-scores."""
     shifts = np.zeros(labels.shape[1])
@@ -75,7 +76,7 @@ def _shifts(walk: Walk, end: int, labels: Array) -> Array:
     return shifts
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def rounding(score: float) -> float:
     """Scores this close in single precision are one atom, reached by another route."""
     return 1e-5 * max(1.0, abs(score))
@@ -84,11 +85,14 @@ def rounding(score: float) -> float:
 @njit(cache=True, nogil=True)
 def observed_target(walk: Walk, inflation: float, break_ties: bool) -> Target:
     """The observed labels' score as the lanes round it, lowered where shuffled labels have less spread."""
-    scores = (float(lane_scores(walk, 0, walk.labels)[0]), float(lane_scores(walk, 1, walk.labels)[0]))
-    score, shift = max(scores), -np.inf
-    for end in range(2):
-        if break_ties and scores[end] >= score - rounding(score):
-            shift = max(shift, _shifts(walk, end, walk.labels)[0] - _EQUAL_SHIFTS)
+    score, shift = NO_STOP, -np.inf
+    for end in range(2):  # a literal end would have each kernel compiled once more
+        own, own_shift = float(lane_scores(walk, end, walk.labels)[0]), _shifts(walk, end, walk.labels)[0]
+        if own > score + rounding(own):
+            shift = -np.inf
+        if break_ties and own >= score - rounding(own):
+            shift = max(shift, own_shift - _EQUAL_SHIFTS)
+        score = max(score, own)
     return Target(min(score, score / inflation), shift)
 
 
@@ -106,7 +110,7 @@ def reaches(walk: Walk, end: int, labels: Array, scores: Array, target: Target) 
     return reached
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _next(state: Array) -> np.uint32:
     """32 bits of SplitMix64."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
@@ -139,7 +143,7 @@ def draw_labels(walk: Walk, state: Array, multipliers: Array) -> Array:
     return labels
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _below(state: Array, limit: int) -> int:
     return int(_next(state) / (1 << 32) * limit)
 
@@ -170,17 +174,19 @@ def count_exceedances(
     while reached < enough and drawn < most:
         if drawn:
             shuffle_samples(walk, state, labels)
-        low = reaches(walk, 0, labels, lane_scores(walk, 0, labels), target)
-        high = reaches(walk, 1, labels, lane_scores(walk, 1, labels), target)
+        from_either = np.zeros(lanes, np.bool_)
+        for end in range(2):
+            for lane, from_here in enumerate(reaches(walk, end, labels, lane_scores(walk, end, labels), target)):
+                from_either[lane] |= from_here
         for lane in range(lanes):
-            reached += int(low[lane] | high[lane])
+            reached += int(from_either[lane])
             drawn += 1
             if reached == enough and drawn > lanes:
                 break
     return reached, drawn
 
 
-@njit(cache=True, nogil=True, fastmath=_VECTOR_MATH)
+@register_jitable(fastmath=_VECTOR_MATH)
 def _crossings(
     walk: Walk, end: int, labels: Array, level: float, state: Array, multipliers: Array
 ) -> tuple[Array, Array, Array]:
@@ -208,7 +214,7 @@ def _crossings(
     return counts, anchors, spare
 
 
-@njit(cache=True, nogil=True, inline="always")
+@register_jitable
 def _pair(walk: Walk, end: int, turn: int, state: Array) -> tuple[int, int]:
     """Each sample in turn, with any other of its stratum. Then pairs near the end, where a few cases make the score."""
     n = len(walk.strata)
@@ -223,7 +229,7 @@ def _pair(walk: Walk, end: int, turn: int, state: Array) -> tuple[int, int]:
     return walk.members[start + size - 1 - depth], walk.members[start + size - 1 - other_depth]
 
 
-@njit(cache=True, nogil=True, fastmath=_VECTOR_MATH)
+@register_jitable(fastmath=_VECTOR_MATH)
 def _swap_pairs(
     walk: Walk, end: int, labels: Array, anchors: Array, spare: Array, state: Array, multipliers: Array
 ) -> None:
@@ -231,7 +237,7 @@ def _swap_pairs(
     fall short. The sweep runs either way, which makes it reversible."""
     n, lanes = labels.shape
     flip = np.empty(lanes, np.uint8)
-    turns, backwards = n + n // 4, _below(state, 2)
+    turns, backwards = n + n // 4, _next(state) & 1
     for turn in range(turns):
         i, j = _pair(walk, end, turns - 1 - turn if backwards else turn, state)
         one, other, random = labels[i], labels[j], _next(state)
