@@ -121,10 +121,12 @@ def test_splitting_agrees_with_full_enumeration():
         y = labellings[np.argsort(-twin_scores(x, labellings, strata, **options))[seed % 4]]
         result = aberration_test(x, y, strata=strata, exceedances=20, **options)
         [(walk, _)] = walks(x[None], Labels(y, strata), Options(**options))
-        p, error = split(walk, int(result.direction == "high"), observed_target(walk, 1.0, True), 512, 1e-50, rng)
-        deviations.append(np.log10(p / exact_p(x, y, strata, **options)) / error)
-    assert np.abs(deviations).max() < 3
-    assert 0.4 < np.std(deviations) < 1.6
+        end, target = int(result.direction == "high"), observed_target(walk, 1.0, True)
+        p, errors = np.array([split(walk, end, target, 512, 1e-50, rng) for _ in range(10)]).T
+        deviations.append(np.log10(p / exact_p(x, y, strata, **options)) / errors)
+    assert np.abs(np.mean(deviations, axis=1)).max() < 1.2  # no variable is biased
+    assert 0.8 < np.sqrt(np.mean(np.square(deviations))) < 1.25
+    assert np.mean(np.abs(deviations) < 3) >= 0.98
 
 
 def test_a_binary_variable_reaches_fishers_exact_tail_past_1e_20():
