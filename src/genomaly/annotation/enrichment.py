@@ -13,6 +13,7 @@ from genomaly.annotation.windows import REACH, Windows
 from genomaly.arrays import Bools, Floats, Ints
 from genomaly.errors import InputError
 from genomaly.stats.multiple_testing import permutation_p
+from genomaly.stats.proportions import share_interval
 
 ALPHA = 0.05
 PERMUTATIONS = 10_000
@@ -40,13 +41,11 @@ def _binomial_p(observed: Ints, shares: Floats) -> Floats:
 
 def _fold_interval(observed: Ints, shares: Floats, null: Ints) -> Floats:
     """Clopper and Pearson's 95% interval, for as many independent outliers as would vary as much as the null does."""
-    total, tail = observed.sum(), ALPHA / 2
+    total = observed.sum()
     with np.errstate(divide="ignore", invalid="ignore"):
         independent = total / np.maximum(null.var(axis=0) / (total * shares * (1 - shares)), 1)
-        hits = independent * observed / total
-        low = np.where(observed == 0, 0, special.betaincinv(hits, independent - hits + 1, tail))
-        high = np.where(observed == total, 1, special.betaincinv(hits + 1, independent - hits, 1 - tail))
-        return np.where((shares > 0) & (total > 0), np.array([low, high]) / shares, np.nan)
+        bounds = share_interval(independent * (observed / total), independent)
+        return np.where((shares > 0) & (total > 0), bounds / shares, np.nan)
 
 
 def _family(

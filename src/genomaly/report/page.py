@@ -15,6 +15,7 @@ from markupsafe import Markup
 from PIL import Image
 
 from genomaly.report.section import Manhattan, Picture, Section
+from genomaly.scan.overview import best_of_each_run
 
 _ASSETS = Path(__file__).parent / "assets"
 PICTURE_BYTES = 11_000_000  # of base64; with the plots' points and the tables, the page stays below 20 MB
@@ -58,8 +59,7 @@ def _plot_data(plot: Manhattan, step: int) -> dict[str, Any]:
     """Of each `step` points the best is kept."""
     tracks = []
     for track in plot.tracks:
-        runs = np.pad(track.values, (0, -len(track.values) % step), constant_values=-np.inf).reshape(-1, step)
-        best = runs.argmax(axis=1) + step * np.arange(len(runs))
+        best = best_of_each_run(track.values, step)
         tracks.append(
             {
                 "name": track.name,

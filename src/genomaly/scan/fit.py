@@ -14,6 +14,7 @@ from genomaly.io.files import StrPath
 from genomaly.job import Progress, log
 from genomaly.scan.detectors import Detector, Forest, Linear, Mahalanobis, SupportVectors
 from genomaly.scan.features import FeatureSet
+from genomaly.stats.isolation import mean_path_lengths
 from genomaly.stats.moments import Moments
 
 _SAMPLE_SIZE = 32_768  # the sample holds between this many stretches and twice as many, or all
@@ -84,12 +85,7 @@ def fit_mahalanobis(genome: Survey) -> Mahalanobis:
     return Mahalanobis(genome.moments.mean, (axes[:, spanned] / np.sqrt(variances[spanned])).T @ scaling)
 
 
-def _search_length(size: int) -> float:
-    """The mean path length in a random binary tree of `size` points."""
-    return 2 * (np.log(size - 1) + np.euler_gamma) - 2 * (size - 1) / size if size > 2 else size - 1
-
-
-def _as_heap(tree: Any, depth: int) -> tuple[list[int], list[float], list[float]]:
+def _as_heap(tree: Any, depth: int, remaining: list[float]) -> tuple[list[int], list[float], list[float]]:
     """Each node's feature and threshold, and each leaf's path length. An early leaf is repeated down to `depth`."""
     features, thresholds = [0], [0.0]
     left, right = tree.children_left.tolist(), tree.children_right.tolist()
@@ -104,7 +100,7 @@ def _as_heap(tree: Any, depth: int) -> tuple[list[int], list[float], list[float]
             for side in (left, right)
         ]
     sizes = tree.n_node_samples.tolist()
-    return features, thresholds, [steps + _search_length(sizes[node]) for node, steps in level]
+    return features, thresholds, [steps + remaining[sizes[node]] for node, steps in level]
 
 
 def fit_forest(genome: Survey, seed: int) -> Forest:
@@ -113,12 +109,14 @@ def fit_forest(genome: Survey, seed: int) -> Forest:
     linear = Linear(genome.moments.mean, standardiser(genome).projection.astype(np.float32))
     forest = IsolationForest(random_state=seed).fit(linear.project(genome.sample).T)
     depth = int(np.ceil(np.log2(forest.max_samples_)))
-    features, thresholds, lengths = zip(*(_as_heap(tree.tree_, depth) for tree in forest.estimators_), strict=True)
+    remaining = mean_path_lengths(forest.max_samples_).tolist()
+    heaps = (_as_heap(tree.tree_, depth, remaining) for tree in forest.estimators_)
+    features, thresholds, lengths = zip(*heaps, strict=True)
     # Rounded down, a float32 threshold splits float32 values as the float64 one does.
     exact = np.array(thresholds)
     rounded = exact.astype(np.float32)
     rounded = np.where(rounded > exact, np.nextafter(rounded, np.float32(-np.inf)), rounded)
-    relative_lengths = np.array(lengths) / _search_length(forest.max_samples_)
+    relative_lengths = np.array(lengths) / remaining[-1]
     return Forest(linear.mean, linear.projection, np.array(features, np.uint8), rounded, relative_lengths)
 
 

@@ -26,14 +26,19 @@ class Overview:
         return offsets[self.contig_index] + self.positions, offsets
 
 
+def best_of_each_run(values: Floats, run: int) -> Ints:
+    """The index of the largest of every `run` values."""
+    runs = np.pad(values, (0, -len(values) % run), constant_values=-np.inf).reshape(-1, run)
+    return runs.argmax(axis=1) + run * np.arange(len(runs))
+
+
 def overview(chunks: Iterable[Chunk], column: str, rows: int, most_points: int = 20_000) -> Overview:
     """`rows` is about how many rows the chunks hold."""
     run = max(1, rows // most_points)
     contigs: dict[str, int] = {}
     points = []
     for contig, columns in chunks:
-        padded = np.pad(columns[column], (0, -len(columns[column]) % run), constant_values=-np.inf).reshape(-1, run)
-        best = padded.argmax(axis=1) + run * np.arange(len(padded))
+        best = best_of_each_run(columns[column], run)
         index = contigs.setdefault(contig, len(contigs))
         points.append((np.full(len(best), index), columns["pos"][best], columns[column][best]))
     return Overview(list(contigs), *map(np.concatenate, zip(*points, strict=True)))

@@ -4,13 +4,14 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import stats
 
-from genomaly.arrays import Bools, Floats, Ints
+from genomaly.arrays import Bools, Ints
 from genomaly.io.bases import BASES
 from genomaly.io.flanks import OFFSETS
 from genomaly.snp_errors.calls import FLANKS, base_codes
 from genomaly.stats.multiple_testing import benjamini_hochberg
+from genomaly.stats.proportions import share_interval
 
 KMERS = ["".join(bases) for bases in product(BASES, repeat=3)]
 LEVEL = 0.05
@@ -28,12 +29,6 @@ def judged_sites(calls: pd.DataFrame) -> pd.DataFrame:
     return calls.iloc[first].assign(error=wrong * labelled.sum() > labelled * wrong.sum())
 
 
-def _share_interval(part: Ints, whole: Ints | int) -> Floats:
-    """Clopper and Pearson's exact 95% bounds, as two rows."""
-    low, high = special.betaincinv(part, whole - part + 1, 0.025), special.betaincinv(part + 1, whole - part, 0.975)
-    return np.array([np.where(part > 0, low, 0), np.where(part < whole, high, 1)])
-
-
 def _counts(codes: Ints, chosen: Bools, size: int) -> Ints:
     return np.bincount(codes[chosen & (codes >= 0)], minlength=size)
 
@@ -44,7 +39,7 @@ def _tests(codes: Ints, error: Bools, group_size: int, size: int) -> pd.DataFram
     all_wrong, all_right = (np.repeat(each.reshape(-1, group_size).sum(axis=1), group_size) for each in (wrong, right))
     testable = (wrong + right > 0) & (all_wrong > 0) & (all_right > 0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        shares = np.vstack([wrong / (wrong + right), _share_interval(wrong, wrong + right)])
+        shares = np.vstack([wrong / (wrong + right), share_interval(wrong, wrong + right)])
         ratio, low, high = np.where(testable, shares / (1 - shares) * all_right / all_wrong, np.nan)
         frequencies = {"error_frequency": wrong / all_wrong, "correct_frequency": right / all_right}
     p = np.where(testable, stats.hypergeom.sf(wrong - 1, all_wrong + all_right, wrong + right, all_wrong), np.nan)
@@ -71,7 +66,7 @@ def kmer_table(sites: pd.DataFrame, test_set: pd.DataFrame | None = None) -> pd.
         codes, flagged = _kmer_codes(test_set), (test_set["error"] & test_set["flagged_forest"]).to_numpy()
         part, whole = _counts(codes, flagged, len(KMERS)), _counts(codes, codes >= 0, len(KMERS))
         with np.errstate(divide="ignore", invalid="ignore"):
-            shares = np.vstack([part / whole, _share_interval(part, whole)])
+            shares = np.vstack([part / whole, share_interval(part, whole)])
             ratio, low, high = np.where(whole > 0, shares * whole.sum() / part.sum(), np.nan)
         table = table.assign(flagged_errors=part, test_calls=whole, flagged_ratio=ratio)
         table = table.assign(flagged_ratio_low=low, flagged_ratio_high=high)

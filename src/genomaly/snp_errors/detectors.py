@@ -5,9 +5,10 @@ from sklearn import config_context
 from sklearn.svm import OneClassSVM
 from sklearn.tree import ExtraTreeRegressor
 
-from genomaly.arrays import Floats, Ints
+from genomaly.arrays import Floats
 from genomaly.snp_errors.scorers import Detector, SupportVectors
 from genomaly.snp_errors.trees import Tree, Trees
+from genomaly.stats.isolation import mean_path_lengths
 
 FOREST_SIZES = (100, 250, 500)
 KERNELS = ("rbf", "poly", "sigmoid")
@@ -19,12 +20,6 @@ def _halving(setting: str, model: Trees | SupportVectors, residuals: Floats) -> 
     return Detector(setting, model, median, high - low or 1.0)
 
 
-def _remaining_depth(rows: Ints) -> Floats:
-    """The mean number of further splits that would isolate one of so many rows."""
-    others = np.maximum(rows - 1, 1)
-    return np.where(rows > 2, 2 * (np.log(others) + np.euler_gamma - others / (others + 1)), rows - 1)
-
-
 def isolation_forests(residuals: Floats, rng: np.random.Generator) -> list[Detector]:
     """The smaller forests are the first trees of the largest.
 
@@ -32,7 +27,7 @@ def isolation_forests(residuals: Floats, rng: np.random.Generator) -> list[Detec
     """
     rows, state = min(len(residuals), _ROWS_PER_TREE), np.random.RandomState(rng.integers(2**31))
     grower = ExtraTreeRegressor(max_features=1, max_depth=int(np.ceil(np.log2(max(rows, 2)))), random_state=state)
-    residuals, trees, remaining = residuals.astype(np.float32), [], _remaining_depth(np.arange(rows + 1))
+    residuals, trees, remaining = residuals.astype(np.float32), [], mean_path_lengths(rows)
     with config_context(skip_parameter_validation=True):
         for _ in range(max(FOREST_SIZES)):
             chosen = residuals[rng.choice(len(residuals), rows, replace=False)]
