@@ -58,18 +58,18 @@ def unconfounded(noise, cases=100, missing=0.0):
     return study
 
 
-def confounded(noise, kind):
+def confounded(noise, kind, log_odds=0.0, samples=SAMPLES):
     def study(rng):
         cause = rng.normal(size=SAMPLES)
         if kind == "batch":
             cause = rng.integers(4, size=SAMPLES) - 1.5
-        is_case = rng.random(SAMPLES) < 1 / (1 + np.exp(-1.5 * cause))
+        is_case = rng.random(SAMPLES) < 1 / (1 + np.exp(-log_odds - 1.5 * cause))
         values = NOISE[noise](rng) * (np.exp(0.4 * cause) if kind in ("batch", "spread") else 1)
         values += (rng.random((FEATURES, 1)) < 0.5) * rng.normal(0, 0.5, (FEATURES, 1)) * cause
         covariates = {"cause": cause.astype(str) if kind == "batch" else cause} if kind != "hidden" else {}
         if kind == "ten":
             covariates |= {f"other {number}": rng.normal(size=SAMPLES) for number in range(9)}
-        return values, is_case, covariates
+        return values[:, :samples], is_case[:samples], {name: each[:samples] for name, each in covariates.items()}
 
     return study
 
@@ -100,6 +100,8 @@ SCENARIOS = {
     | {
         "Gaussian, a covariate that scales": confounded("Gaussian", "spread"),
         "t(3), batches that shift and scale": confounded("t(3)", "batch"),
+        "t(3), a covariate that scales, 60 samples": confounded("t(3)", "spread", samples=60),
+        "ties, a covariate, about 20 cases": confounded("ties", "shift", log_odds=-3),
         "ties, ten covariates": confounded("ties", "ten"),
         "Gaussian, ten covariates": confounded("Gaussian", "ten"),
         "U-shaped, a hidden factor": confounded("U-shaped", "hidden"),

@@ -49,7 +49,7 @@ def kernel():
     rng = np.random.default_rng(1)
     values, is_case = rng.normal(size=500), np.arange(500) < 250
     [(walk, _)] = walks(values[None], Labels.exchangeable(is_case), Options())
-    multipliers, target = lane_multipliers(rng, LANES), observed_target(walk, 1.0, True)
+    multipliers, target = lane_multipliers(rng, LANES), observed_target(walk, True)
 
     def compiled(count):
         return count_exceedances(walk, target, np.array([1], np.uint64), multipliers, count, count)[0]

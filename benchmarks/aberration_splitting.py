@@ -56,7 +56,7 @@ def permuted(rng):
                 break
         [(walk, _)] = walks(values[None], labels, Options())
         state = np.array([cases], np.uint64)
-        target, multipliers = observed_target(walk, 1.0, True), lane_multipliers(rng, LANES)
+        target, multipliers = observed_target(walk, True), lane_multipliers(rng, LANES)
         reached, drawn = count_exceedances(walk, target, state, multipliers, PERMUTATIONS, PERMUTATIONS)
         name = f"{name}, {cases} of {len(values)}; 1e8 permutations"
         yield compared(name, reached / drawn, reached**-0.5 / np.log(10), values, labels.is_case, strata=labels.strata)

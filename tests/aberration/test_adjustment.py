@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from genomaly.aberration.adjustment import Adjustment
 from genomaly.aberration.counts import apparent_scale, size_factors
 from genomaly.aberration.enrichment import Labels
 from genomaly.aberration.factors import fit_adjustment
@@ -12,6 +13,7 @@ from genomaly.aberration.features import enrichment_columns
 from genomaly.aberration.frames import analyse_matrix
 from genomaly.aberration.options import Options
 from genomaly.aberration.regression import design_matrix, group_effects, orthonormal, regress
+from genomaly.aberration.strata import null_labels
 from genomaly.errors import InputError
 from genomaly.stats.rank_sum import rank_sum_p
 
@@ -69,6 +71,18 @@ def test_factors_of_one_group_leave_it_as_much_spread_as_the_other():
     values = rng.normal(size=(2000, 200)) + rng.normal(0, 0.5, (2000, 15)) @ (rng.normal(size=(15, 200)) * varied)
     adjusted, _ = fit_adjustment(values, {}, "auto", None).apply(values, varied)
     assert adjusted[:, varied].var(axis=1).mean() == pytest.approx(adjusted[:, ~varied].var(axis=1).mean(), rel=0.02)
+
+
+def test_factors_of_one_group_inflate_the_variance_of_its_spread_as_much_as_is_allowed_for():
+    rng, y = np.random.default_rng(3), np.arange(60) < 30
+    factors = np.linalg.qr(np.column_stack([y, ~y, rng.normal(size=(60, 10)) * ~y[:, None]]))[0][:, 2:]
+    adjustment = Adjustment(None, np.column_stack([np.full(60, 60**-0.5), factors]), np.ones(10))
+    z = adjustment.apply(rng.normal(size=(100_000, 60)), y)[0]
+    squares = z**2 - (z**2).mean(axis=0)
+    shuffled = rng.permuted(np.tile(y, (len(z), 1)), axis=1)
+    true, null = (np.var((squares * (labels - 0.5)).sum(axis=1)) for labels in (y, shuffled))
+    assert true / null > 1.15
+    assert null_labels(y, {}, adjustment)[0].inflation - 1 == pytest.approx(0.37 * (true / null - 1), rel=0.15)
 
 
 def test_size_factors_recover_the_depths():

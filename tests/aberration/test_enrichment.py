@@ -89,7 +89,7 @@ def p_of_every_labelling(x, cases, break_ties):
     labels = np.ascontiguousarray(everyone[:, order].T, np.uint8)
     scores, p = [lane_scores(walk, end, labels) for end in (0, 1)], []
     for lane in range(len(everyone)):
-        target = observed_target(walk._replace(labels=labels[:, [lane]].copy()), 1.0, break_ties)
+        target = observed_target(walk._replace(labels=labels[:, [lane]].copy()), break_ties)
         p.append(np.mean(reaches(walk, 0, labels, scores[0], target) | reaches(walk, 1, labels, scores[1], target)))
     return everyone, np.array(p)
 
@@ -121,7 +121,7 @@ def test_splitting_agrees_with_full_enumeration():
         y = labellings[np.argsort(-twin_scores(x, labellings, strata, **options))[seed % 4]]
         result = aberration_test(x, y, strata=strata, exceedances=20, **options)
         [(walk, _)] = walks(x[None], Labels(y, strata), Options(**options))
-        end, target = int(result.direction == "high"), observed_target(walk, 1.0, True)
+        end, target = int(result.direction == "high"), observed_target(walk, True)
         p, errors = np.array([split(walk, end, target, 512, 1e-50, rng) for _ in range(10)]).T
         deviations.append(np.log10(p / exact_p(x, y, strata, **options)) / errors)
     assert np.abs(np.mean(deviations, axis=1)).max() < 1.2  # no variable is biased
@@ -164,6 +164,16 @@ def test_a_p_below_the_smallest_is_a_bound_and_never_zero():
     result = aberration_test(np.arange(200.0), np.arange(200) < 100, smallest_p=1e-12, exceedances=20)
     assert (result.p, result.p_method) == (1e-12, "bound")
     assert math.isnan(result.log10_p_se)
+
+
+def test_inflation_divides_log_p_and_leaves_the_smallest_p_where_it_is():
+    y, options = np.arange(200) < 100, Options(smallest_p=1e-12)
+    values = np.random.default_rng(1).normal(size=(3, 200)) + np.outer([0, 0.7, 5], y)
+    plain, inflated = (
+        [each.p for each in enrichments(values, Labels(y, np.zeros(200, int), inflation), options, range(3))]
+        for inflation in (1, 1.25)
+    )
+    assert np.log10(inflated) == pytest.approx([*np.log10(plain[:2]) / 1.25, -12], abs=0.01)
 
 
 def test_a_missing_value_leaves_its_sample_out():

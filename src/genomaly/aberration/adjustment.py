@@ -22,11 +22,15 @@ class Adjustment:
         return self.basis[:, self.basis.shape[1] - len(self.variance_shares) :]
 
     @property
+    def free_shares(self) -> Floats:
+        """How much of each sample's noise the regression leaves."""
+        return np.maximum(1 - (self.basis**2).sum(axis=1), _LEAST_FREE_SHARE)
+
+    @property
     def _stretch(self) -> Floats:
         """A factor also absorbs some of the noise of the samples that it stands out in. This gives it back, lest a
         group with more factors of its own leave the other looking aberrant."""
-        free = np.maximum(1 - (self.basis**2).sum(axis=1), _LEAST_FREE_SHARE)
-        return np.sqrt(1 + (self.factors**2).sum(axis=1) / free)
+        return np.sqrt(1 + (self.factors**2).sum(axis=1) / self.free_shares)
 
     def apply(self, values: Floats, is_case: Bools) -> tuple[Floats, Fit]:
         """The residuals plus each feature's mean, so that they keep its units; and the fit that gave them."""

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from genomaly.aberration.kernels import LANES, count_exceedances, observed_target
-from genomaly.aberration.options import ENDS, FEWEST_IN_GROUP, Options
+from genomaly.aberration.options import ENDS, FEWEST_IN_GROUP, SMALLEST_P, Options
 from genomaly.aberration.splitting import lane_multipliers, split
 from genomaly.aberration.walk import NO_STOP, Walk, make_walk, running_scores
 from genomaly.arrays import Array, Bools, Floats, Ints
@@ -26,7 +26,7 @@ class Labels:
 
     is_case: Bools
     strata: Ints  # labels move only within a stratum; numbered from 0
-    inflation: float = 1.0  # of the observed score's spread over the shuffled ones'
+    inflation: float = 1.0  # the variance of the observed labels' score under the null, over that of shuffled ones
 
     @classmethod
     def exchangeable(cls, is_case: Bools) -> "Labels":
@@ -107,18 +107,24 @@ def _given_few_exceedances(p: float, log10_error: float, too_few: int, drawn: in
     return float(p * ndtr(distance - spread / 2) + hand_over * ndtr(-distance - spread / 2))
 
 
-def _p_value(walk: Walk, end: int, inflation: float, options: Options, seed: int) -> tuple[float, float, str]:
+def _permutation_p(walk: Walk, end: int, options: Options, smallest_p: float, seed: int) -> tuple[float, float, str]:
     enough, state = options.exceedances, np.array([seed], np.uint64)
-    target = observed_target(walk, inflation, options.break_ties)
+    target = observed_target(walk, options.break_ties)
     reached, drawn = count_exceedances(walk, target, state, _MULTIPLIERS, enough, options.most_permutations)
     if reached < (too_few := enough // 5):
-        p, error = split(walk, end, target, options.particles, options.smallest_p, np.random.default_rng(seed))
+        p, error = split(walk, end, target, options.particles, smallest_p, np.random.default_rng(seed))
         if math.isnan(error):
             return p, error, "bound"
         return _given_few_exceedances(p, error, too_few, drawn), error, "splitting"
     stopped_early = reached == enough and drawn > LANES
     p = reached / drawn if stopped_early else (reached + 1) / (drawn + 1)  # Besag and Clifford
     return p, math.sqrt((1 - p) / reached) / math.log(10), "permutation"
+
+
+def _p_value(walk: Walk, end: int, inflation: float, options: Options, seed: int) -> tuple[float, float, str]:
+    """Log p falls with the square of the score, so it is divided by the inflation, as in genomic control."""
+    p, error, method = _permutation_p(walk, end, options, max(options.smallest_p**inflation, SMALLEST_P), seed)
+    return p ** (1 / inflation), error / inflation, method
 
 
 def enrichments(values: Floats, labels: Labels, options: Options, seeds: Sequence[int]) -> Iterator[Enrichment]:

@@ -83,8 +83,8 @@ def rounding(score: float) -> float:
 
 
 @njit(cache=True, nogil=True)
-def observed_target(walk: Walk, inflation: float, break_ties: bool) -> Target:
-    """The observed labels' score as the lanes round it, lowered where shuffled labels have less spread."""
+def observed_target(walk: Walk, break_ties: bool) -> Target:
+    """The observed labels' score as the lanes round it."""
     score, shift = NO_STOP, -np.inf
     for end in range(2):  # a literal end would have each kernel compiled once more
         own, own_shift = float(lane_scores(walk, end, walk.labels)[0]), _shifts(walk, end, walk.labels)[0]
@@ -93,7 +93,7 @@ def observed_target(walk: Walk, inflation: float, break_ties: bool) -> Target:
         if break_ties and own >= score - rounding(own):
             shift = max(shift, own_shift - _EQUAL_SHIFTS)
         score = max(score, own)
-    return Target(min(score, score / inflation), shift)
+    return Target(score, shift)
 
 
 @njit(cache=True, nogil=True)

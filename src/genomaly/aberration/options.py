@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from genomaly.errors import InputError
 
 FEWEST_IN_GROUP = 2
+SMALLEST_P = 1e-300
 ENDS = ("low", "high")
 WEIGHTINGS = ("sd", "mad", "equal")
 
@@ -25,7 +26,7 @@ class Options:
             (self.weights in WEIGHTINGS, "`weights` must be sd, mad or equal"),
             (self.weight_floor >= 0, "`weight_floor` cannot be negative"),
             (self.exceedances >= 20, "`exceedances` must be at least 20"),
-            (1e-300 <= self.smallest_p <= 1e-6, "`smallest_p` must lie between 1e-300 and 1e-6"),
+            (SMALLEST_P <= self.smallest_p <= 1e-6, "`smallest_p` must lie between 1e-300 and 1e-6"),
         ):
             if not holds:
                 raise InputError(f"{message}.")

@@ -18,7 +18,10 @@ from genomaly.errors import InputError, listing
 _ASSOCIATED_T = 2.5
 _SAMPLES_PER_CELL = 8
 # The chi-square's worth of imbalance that the strata may leave, summed over all directions that a feature may take.
-_IMBALANCE = 1.0
+# At 1, a confounder that scales the values made p a twentieth too small.
+_IMBALANCE = 0.2
+# Of the variance of a tail's weight in Gaussian data, the most that goes with the squares of the values.
+_SHARE_OF_SQUARES = 0.37
 
 
 def _with_associated(basis: Floats, candidates: Floats, is_case: Bools) -> tuple[Floats, list[int]]:
@@ -74,17 +77,37 @@ def _merged(propensity: Floats, cells: Ints) -> Ints:
     return np.repeat(np.arange(len(sizes)), sizes.astype(int))[np.argsort(order)]
 
 
-def _inflation(basis: Floats, is_case: Bools, strata: Ints) -> float:
-    """Residuals are blind to the part of a labelling that lies in the basis. Where strata do not fix that part, a
-    shuffled labelling has more of it than the observed one, and would score too low."""
+def _shuffle_moments(is_case: Bools, strata: Ints) -> tuple[Floats, Floats]:
+    """The labels less their stratum's mean, and for each stratum minus the covariance of two shuffled labels."""
     sizes = np.bincount(strata)
     shares = np.bincount(strata, is_case) / sizes
-    variances = (shares * (1 - shares) * sizes / np.maximum(sizes - 1, 1))[strata]
+    return is_case - shares[strata], shares * (1 - shares) / np.maximum(sizes - 1, 1)
+
+
+def _inflation_of_values(basis: Floats, is_case: Bools, strata: Ints) -> float:
+    """Residuals are blind to the part of a labelling that lies in the basis. Where strata do not fix that part, a
+    shuffled labelling has more of it than the observed one, and would score too low."""
+    (labels, covariances), sizes = _shuffle_moments(is_case, strata), np.bincount(strata)
     centred = basis - np.column_stack([np.bincount(strata, column) / sizes for column in basis.T])[strata]
-    expected = variances @ (1 - 1 / sizes[strata] - (centred**2).sum(axis=1))
-    labels = is_case - shares[strata]
+    expected = labels @ labels - (covariances * sizes)[strata] @ (centred**2).sum(axis=1)
     observed = labels @ labels - ((labels @ basis) ** 2).sum()
-    return float(np.sqrt(observed / expected)) if observed > expected * (1 + 1e-9) > 1e-9 else 1.0
+    return float(observed / expected) if observed > expected * (1 + 1e-9) > 1e-9 else 1.0
+
+
+def _inflation_of_squares(adjustment: Adjustment, is_case: Bools, strata: Ints) -> float:
+    """Removing a factor correlates the residuals of the samples that it acts in. If those are of one group, its spread
+    varies more from feature to feature than that of a shuffled group."""
+    labels, covariances = _shuffle_moments(is_case, strata)
+    loadings = adjustment.factors / np.sqrt(adjustment.free_shares)[:, None]  # their products are the correlations
+
+    def between_samples(rows: Floats, weights: Floats) -> float:
+        """The sum, over pairs of different samples, of both weights times the squared correlation."""
+        return float(((rows.T * weights @ rows) ** 2).sum() - weights**2 @ (rows**2).sum(axis=1) ** 2)
+
+    members = (loadings[strata == stratum] for stratum in range(len(covariances)))
+    expected = labels @ labels - covariances @ [between_samples(rows, np.ones(len(rows))) for rows in members]
+    observed = labels @ labels + between_samples(loadings, labels)
+    return 1 + _SHARE_OF_SQUARES * float(observed / expected - 1) if observed > expected > 0 else 1.0
 
 
 def null_labels(is_case: Bools, covariates: Mapping[str, Array], adjustment: Adjustment) -> tuple[Labels, Bools]:
@@ -103,7 +126,8 @@ def null_labels(is_case: Bools, covariates: Mapping[str, Array], adjustment: Adj
     depth = [] if adjustment.sizes is None else [np.log(adjustment.sizes)]
     basis, chosen = _with_associated(known, np.column_stack([factors, *squares, *depth]), is_case)
     confounding = np.isin(np.arange(factors.shape[1]), chosen)
-    if basis.shape[1] == 1:
-        return Labels.exchangeable(is_case), confounding
-    strata = _merged(_propensity(basis, is_case), _cells(covariates, samples))
-    return Labels(is_case, strata, _inflation(basis, is_case, strata)), confounding
+    strata: Ints = np.zeros(samples, np.int64)
+    if basis.shape[1] > 1:
+        strata = _merged(_propensity(basis, is_case), _cells(covariates, samples))
+    inflation = _inflation_of_values(basis, is_case, strata) * _inflation_of_squares(adjustment, is_case, strata)
+    return Labels(is_case, strata, inflation), confounding
