@@ -237,7 +237,7 @@ def _swap_pairs(
     fall short. The sweep runs either way, which makes it reversible."""
     n, lanes = labels.shape
     flip = np.empty(lanes, np.uint8)
-    turns, backwards = n + n // 4, _next(state) & 1
+    turns, backwards = n + n // 2, _next(state) & 1
     for turn in range(turns):
         i, j = _pair(walk, end, turns - 1 - turn if backwards else turn, state)
         one, other, random = labels[i], labels[j], _next(state)

@@ -18,6 +18,7 @@ from genomaly.arrays import Array, Bools, Ints
 _NEGLIGIBLE = 1e-3  # the second end is followed down to this share of the first's p
 _ROUNDS = 4  # of mixing after a cut; with fewer, the stated error was too small
 _FEWEST_PASSING = 0.4  # of the lanes, in effect, before a cut is made
+_MANY_ROUNDS = 100  # of waiting for them, after which a quarter as many will do
 _MOST_VISITS = 30  # for each lane: if it is the same few that pass, waiting is no use
 _STAGES_PER_FAMILY = 16  # descent is traced this far: long enough to forget, too short for one founder to win
 _NO_LEVEL = -1e6
@@ -64,8 +65,9 @@ class _Population:
             count, trials = float(visits.sum()), rounds * self.particles
             if (count + 5) / trials < smallest_share:
                 return 0.0
-            is_enough = count**2 > _FEWEST_PASSING * self.particles * (visits @ visits)
-            if is_enough or count > _MOST_VISITS * self.particles or rounds > 100 + len(labels):
+            fewest = _FEWEST_PASSING if rounds < _MANY_ROUNDS else _FEWEST_PASSING / 4
+            is_enough = count**2 > fewest * self.particles * (visits @ visits)
+            if is_enough or count > _MOST_VISITS * self.particles or rounds > _MANY_ROUNDS + len(labels):
                 break
             self.mix(1)
             passed = self._passing(bar)
