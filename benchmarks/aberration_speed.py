@@ -55,21 +55,22 @@ def kernel():
         return count_exceedances(walk, target, np.array([1], np.uint64), multipliers, count, count)[0]
 
     compiled(LANES)
-    rates = {}
+    rates, p = {"NumPy twin": [], "kernel": []}, {}
     twin = ("NumPy twin", lambda count: numpy_exceedances(values, is_case, count, rng), 10_000)
-    for name, run, count in [twin, ("kernel", compiled, 2_048_000)] * 10:  # the best of ten rounds, taken in turn
+    for name, run, count in [twin, ("kernel", compiled, 2_048_000)] * 20:  # in turn, so that both meet the same load
         started = time.process_time()
-        p = run(count) / count
-        rates[name] = max(rates.get(name, (0, 0)), (count / (time.process_time() - started), p))
+        p[name] = run(count) / count
+        rates[name].append(count / (time.process_time() - started))
     print_table(
         [
             {
                 "n = 500": name,
-                "permutations per CPU-second": f"{rate:,.0f}",
-                "ratio": f"{rate / rates['NumPy twin'][0]:.0f}",
-                "p": f"{p:.3f}",
+                "permutations per CPU-second, median": f"{np.median(each):,.0f}",
+                "slowest round": f"{min(each):,.0f}",
+                "ratio": f"{np.median(each) / np.median(rates['NumPy twin']):.0f}",
+                "p": f"{p[name]:.3f}",
             }
-            for name, (rate, p) in rates.items()
+            for name, each in rates.items()
         ]
     )
 

@@ -2,7 +2,7 @@
 
 python benchmarks/aberration_splitting.py
 
-Each line has 20 runs with default settings. z is the distance from the reference in combined standard errors.
+Each line has 100 runs with default settings. z is the distance from the reference in combined standard errors.
 """
 
 import sys
@@ -19,20 +19,21 @@ from genomaly.aberration.splitting import lane_multipliers
 sys.path.append(str(ROOT / "tests"))
 from aberration.twin import exact_p, lattice_p
 
-RUNS, PERMUTATIONS = 20, 100_000_000
+RUNS, PERMUTATIONS = 100, 100_000_000
 
 
 def compared(name, reference, reference_error, values, is_case, **settings):
     runs = [aberration_test(values, is_case, seed=seed, exceedances=100, **settings) for seed in range(RUNS)]
     assert {run.p_method for run in runs} == {"splitting"}
     logs, errors = np.log10([run.p for run in runs]), np.array([run.log10_p_se for run in runs])
+    z = (logs - np.log10(reference)) / np.hypot(errors, reference_error)
     return {
         "variable": name,
         "reference": f"{reference:.2g}",
         "splitting": f"{10 ** logs.mean():.2g}",
         "stated error": f"{errors.mean():.2f}",
         "spread": f"{logs.std(ddof=1):.2f}",
-        "largest z": f"{np.abs((logs - np.log10(reference)) / np.hypot(errors, reference_error)).max():.1f}",
+        "runs with |z| > 3": int((np.abs(z) > 3).sum()),
     }
 
 
