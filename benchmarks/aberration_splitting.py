@@ -33,7 +33,7 @@ def compared(name, reference, reference_error, values, is_case, **settings):
         "splitting": f"{10 ** logs.mean():.2g}",
         "stated error": f"{errors.mean():.2f}",
         "spread": f"{logs.std(ddof=1):.2f}",
-        "runs with |z| > 3": int((np.abs(z) > 3).sum()),
+        "runs beyond 3 errors": int((np.abs(z) > 3).sum()),
     }
 
 

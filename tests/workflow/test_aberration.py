@@ -64,6 +64,8 @@ def test_the_report_section(demo):
     part = section(demo[1], "my study", settings_of(DEMO))
     assert "among 1,500 features" in part.findings[0]
     assert "age, batch, 3 principal components" in part.methods
+    assert "Equal scores were ranked" in part.methods
+    assert "Equal scores" not in section(demo[1], "my study", settings_of(DEMO | {"break_ties": False})).methods
     assert not part.warnings
     assert all(getattr(block, "path", None) is None or block.path.exists() for block in part.blocks)
 

@@ -85,9 +85,12 @@ def _methods(found: dict[str, Any], settings: dict[str, Any]) -> Iterator[str]:
         f"{', with the enrichment at the opposite end subtracted' * settings['discount_variance']}."
     )
     strata = f" within {found['strata']} strata of the propensity to be a case (Rosenbaum 1984)" * (found["strata"] > 1)
+    ties = "Equal scores were ranked by the difference in means. " * settings["break_ties"]
+    inflation = f"Log p was divided by {found['inflation']:.3f}, the variance inflation that the regression leaves. "
     yield (
         f"P-values came from permuting the labels{strata}, for each feature until {settings['exceedances']} "
         "permutations reached its score (Besag and Clifford 1991), and small ones from adaptive multilevel splitting. "
+        f"{ties}{inflation * (found['inflation'] >= 1.0005)}"
         f"The false discovery rate was held at {found['fdr']:g} (Benjamini and Hochberg 1995). Moderated t "
         "(Smyth 2004) and Wilcoxon tests were computed for comparison."
     )
