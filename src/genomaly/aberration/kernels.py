@@ -9,11 +9,12 @@ import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
-from genomaly.aberration.walk import NO_STOP, Walk
+from genomaly.aberration.walk import Walk
 from genomaly.arrays import Array
 
 LANES = 256
 
+_NO_SCORE = -1e30
 _EQUAL_SHIFTS = 1e-7  # what the rounding of tied values can leave between equivalent labellings
 _VECTOR_MATH = {"contract", "nnan", "nsz"}  # no reordering: a labelling has the same score in every lane
 
@@ -30,7 +31,7 @@ class Target(NamedTuple):
 def lane_scores(walk: Walk, end: int, labels: Array) -> Array:
     """Each lane's score from one end."""
     (n, lanes), steps = labels.shape, walk.gain.shape[1]
-    best = np.full(lanes, NO_STOP, np.float32)
+    best = np.full(lanes, _NO_SCORE, np.float32)
     if not walk.tested[end]:
         return best
     first, stride = (n - 1, -1) if end else (0, 1)
@@ -48,7 +49,7 @@ def lane_scores(walk: Walk, end: int, labels: Array) -> Array:
                 held[lane] = max(other_sums[lane] * other_g + other_o, np.float32(0)) if other_g else held[lane]
             for lane in range(lanes):
                 sums[lane] += w * np.float32(row[lane])
-                best[lane] = max(max(best[lane], sums[lane] * g + o - held[lane]), np.float32(NO_STOP))
+                best[lane] = max(max(best[lane], sums[lane] * g + o - held[lane]), np.float32(_NO_SCORE))
         return best
     # Two steps at a time halve the stores, which bound the speed. An odd last step is repeated without weight.
     for step in range(0, steps, 2):
@@ -85,7 +86,7 @@ def rounding(score: float) -> float:
 @njit(cache=True, nogil=True)
 def observed_target(walk: Walk, break_ties: bool) -> Target:
     """The observed labels' score as the lanes round it."""
-    score, shift = NO_STOP, -np.inf
+    score, shift = _NO_SCORE, -np.inf
     for end in range(2):  # a literal end would have each kernel compiled once more
         own, own_shift = float(lane_scores(walk, end, walk.labels)[0]), _shifts(walk, end, walk.labels)[0]
         if own > score + rounding(own):
