@@ -1,5 +1,7 @@
 """The window kernels against a plain twin, and what must not change them."""
 
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
@@ -113,3 +115,16 @@ def test_identical_samples_have_no_skewness_or_kurtosis():
 def test_other_arrays_are_refused(dosages):
     with pytest.raises(InputError, match="-1 for a missing call"):
         window_statistics(dosages)
+
+
+def test_a_kernel_loaded_from_the_cache_gives_the_bits_it_gave_when_compiled(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    np.save(tmp_path / "dosages.npy", linked_dosages(2, 900, 24, missing=0.01))
+    script = (
+        "import sys, numpy; from genomaly.scan.statistics import window_statistics; "
+        "numpy.save(sys.argv[1], window_statistics(numpy.load('dosages.npy')))"
+    )
+    for run in "compiled", "loaded":
+        subprocess.run([sys.executable, "-c", script, run], cwd=tmp_path, check=True)
+        assert list((tmp_path / "cache").rglob("*distance_moments*"))
+    np.testing.assert_array_equal(np.load(tmp_path / "loaded.npy"), np.load(tmp_path / "compiled.npy"))

@@ -12,6 +12,8 @@ from genomaly.arrays import Array
 from genomaly.bits import count_bits
 
 _LANES = 32  # rows are padded to a multiple of this, so that no loop ends in scalar steps
+# Kernels that sum freely must be inlined. A call goes to one optimised copy in the process that compiles and to another
+# in those that load numba's cache, and the two round differently.
 _SUM_FREELY = {"reassoc", "contract", "nsz"}
 
 
@@ -48,7 +50,7 @@ def _slide_with_missing(samples: int, new: Array, old: Array, change: Array, dis
             lost_row[i] += np.int16(old_gap - new_gap) & change[i]
 
 
-@njit(cache=True, fastmath=_SUM_FREELY)
+@njit(forceinline=True, fastmath=_SUM_FREELY)
 def _power_sums(distances: Array) -> tuple[float, float, float, float, float, float]:
     """The count, a centre, and the first four power sums about it: whole numbers, and exact below 2^53."""
     centre = np.int32(distances[0])
@@ -63,7 +65,7 @@ def _power_sums(distances: Array) -> tuple[float, float, float, float, float, fl
     return float(len(distances)), float(centre), first, second, third, fourth
 
 
-@njit(cache=True, fastmath=_SUM_FREELY, error_model="numpy")
+@njit(forceinline=True, fastmath=_SUM_FREELY, error_model="numpy")
 def _power_sums_with_missing(
     distances: Array, lost: Array, width: int
 ) -> tuple[float, float, float, float, float, float]:
